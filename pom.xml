@@ -18,6 +18,7 @@
 
   <modules>
     <module>ring-lib</module>
+    <module>cache-client</module>
   </modules>
 
   <properties>

@@ -1,0 +1,5 @@
+/** The Java client. Start at {@link io.ringcache.client.CacheClient}. */
+@NullMarked
+package io.ringcache.client;
+
+import org.jspecify.annotations.NullMarked;
