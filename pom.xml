@@ -19,6 +19,7 @@
   <modules>
     <module>ring-lib</module>
     <module>cache-client</module>
+    <module>cluster-admin</module>
   </modules>
 
   <properties>
