@@ -20,6 +20,8 @@
     <module>ring-lib</module>
     <module>cache-client</module>
     <module>cluster-admin</module>
+    <module>src-native</module>
+    <module>service-runtime</module>
   </modules>
 
   <properties>
