@@ -22,6 +22,7 @@
     <module>cluster-admin</module>
     <module>src-native</module>
     <module>service-runtime</module>
+    <module>worker-service</module>
   </modules>
 
   <properties>

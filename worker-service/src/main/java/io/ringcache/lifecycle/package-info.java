@@ -1,0 +1,5 @@
+/** A worker's identity, and how it joins and leaves the ring. */
+@NullMarked
+package io.ringcache.lifecycle;
+
+import org.jspecify.annotations.NullMarked;
