@@ -23,6 +23,7 @@
     <module>src-native</module>
     <module>service-runtime</module>
     <module>worker-service</module>
+    <module>coordinator-service</module>
   </modules>
 
   <properties>

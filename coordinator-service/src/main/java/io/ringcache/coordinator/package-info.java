@@ -1,0 +1,5 @@
+/** The coordinator's wiring and metrics. */
+@NullMarked
+package io.ringcache.coordinator;
+
+import org.jspecify.annotations.NullMarked;
