@@ -24,6 +24,7 @@
     <module>service-runtime</module>
     <module>worker-service</module>
     <module>coordinator-service</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,5 @@
+/** Starts, watches and stops the processes behind {@code local} and {@code process}. */
+@NullMarked
+package io.ringcache.process;
+
+import org.jspecify.annotations.NullMarked;
