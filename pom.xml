@@ -25,6 +25,7 @@
     <module>worker-service</module>
     <module>coordinator-service</module>
     <module>cli</module>
+    <module>k8s</module>
   </modules>
 
   <properties>
