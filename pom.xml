@@ -26,6 +26,7 @@
     <module>coordinator-service</module>
     <module>cli</module>
     <module>k8s</module>
+    <module>cluster-tests</module>
   </modules>
 
   <properties>
