@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * One service's place in its cluster: a lease, and a view that follows etcd.
  *
  * <p>Two threads run from {@link #start}: one keeps the lease, the other watches etcd, builds rings
- * and calls the listeners. Readers take one volatile reference, so etcd is never on the read path.
+ * and calls the listeners. Readers take a volatile reference, so etcd is never on the read path.
  */
 public final class Membership implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
@@ -126,9 +126,13 @@ public final class Membership implements AutoCloseable {
     started = true;
   }
 
-  /** The current ring. One volatile read. */
+  /**
+   * The current ring, without a lock. The first one shows only after the listeners have run: a
+   * worker with a ring and no mounts would tell clients that their bucket does not exist.
+   */
   public ClusterView view() {
-    return tracker.state().view();
+    Tracker told = applied;
+    return (told.knowsCluster() ? tracker : told).state().view();
   }
 
   public ClusterState state() {

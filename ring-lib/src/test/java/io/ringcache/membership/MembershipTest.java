@@ -72,6 +72,22 @@ class MembershipTest {
   }
 
   @Test
+  void aNewWorkerShowsNoRingUntilItsListenersHaveHadTheMounts() {
+    joined(A, 1);
+    Membership b = prepare(B, 2);
+    List<ClusterView> shown = new CopyOnWriteArrayList<>();
+    b.listen(
+        state -> {
+          if (!state.view().workers().isEmpty()) {
+            shown.add(b.view());
+          }
+        });
+    b.start();
+    until(() -> b.view().workers().size() == 2);
+    assertThat(shown.getFirst().workers()).isEmpty();
+  }
+
+  @Test
   void aCloneIsRefusedButADeadWorkerIsTakenOver() {
     set("worker.failure.detection.timeout", "10min");
     Membership first = joined(A, 1);
@@ -262,11 +278,16 @@ class MembershipTest {
   }
 
   private Membership start(UUID id, int port) {
+    Membership membership = prepare(id, port);
+    membership.start();
+    return membership;
+  }
+
+  private Membership prepare(UUID id, int port) {
     Worker self = new Worker(id, "127.0.0.1", port, port, 1 << 30, WorkerStatus.ONLINE);
     Membership membership =
         own(Membership.ofWorker(host(), self, folder.resolve("worker" + port), mount -> mount));
     listening.put(port, new Listener(id, membership));
-    membership.start();
     return membership;
   }
 

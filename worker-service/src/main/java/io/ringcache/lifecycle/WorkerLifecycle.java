@@ -106,7 +106,7 @@ public final class WorkerLifecycle {
     return context.secret();
   }
 
-  /** The current ring; empty until the worker first learns of its cluster. One volatile read. */
+  /** The current ring; empty until the worker first learns of its cluster. */
   public ClusterView view() {
     return membership.view();
   }
