@@ -2,6 +2,7 @@ package io.ringcache.deploy;
 
 import io.ringcache.harness.Checkout;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,7 @@
 package io.ringcache.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.ringcache.harness.Network;
 import io.ringcache.harness.Sandbox;
 import java.nio.file.Path;
 import java.time.Instant;

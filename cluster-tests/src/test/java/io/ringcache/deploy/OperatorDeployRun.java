@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ringcache.harness.Http;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import io.ringcache.harness.Waiting;
 import java.net.URI;
 import java.net.http.HttpResponse;

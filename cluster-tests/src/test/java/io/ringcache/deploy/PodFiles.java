@@ -2,6 +2,7 @@ package io.ringcache.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

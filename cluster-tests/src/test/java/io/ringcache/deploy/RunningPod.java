@@ -6,7 +6,9 @@ import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import io.ringcache.harness.Child;
 import io.ringcache.harness.Etcd;
 import io.ringcache.harness.FreePorts;
+import io.ringcache.harness.Network;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -142,7 +144,9 @@ final class RunningPod {
 
   private Container container(JsonNode wanted) {
     Container container =
-        network.resolving(new Container(sandbox, isOperator ? "ringcache-operator" : "ringcache"));
+        new Container(sandbox, isOperator ? "ringcache-operator" : "ringcache")
+            .mount(network.hostsFile(), "/etc/hosts", false)
+            .mount(network.nsswitchFile(), "/etc/nsswitch.conf", false);
     Map<String, String> environment = container.environment;
     if (isOperator) {
       environment.put("KUBERNETES_SERVICE_HOST", kube.server().getHost());

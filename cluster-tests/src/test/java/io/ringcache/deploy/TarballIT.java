@@ -10,6 +10,7 @@ import io.ringcache.harness.Etcd;
 import io.ringcache.harness.FreePorts;
 import io.ringcache.harness.Http;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import io.ringcache.harness.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;

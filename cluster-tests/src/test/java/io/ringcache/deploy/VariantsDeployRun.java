@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringcache.harness.Checkout;
 import io.ringcache.harness.Sandbox;
+import io.ringcache.harness.Shell;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;

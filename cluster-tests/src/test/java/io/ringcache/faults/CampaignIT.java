@@ -10,6 +10,6 @@ class CampaignIT {
 
   @Test
   void noFaultGivesAWrongByte() throws Exception {
-    new Campaign(sandbox, 1).run(40, 20_000);
+    new Campaign(sandbox, 1, Trouble.portable()).run(40, 20_000);
   }
 }

@@ -79,6 +79,14 @@ final class Checker {
     judge(read, mayFail ? null : "it failed: " + cause);
   }
 
+  /** A job's report when it had ended, and again after a deposed leader had woken. */
+  void jobEnded(String then, String now) {
+    if (!now.equals(then)) {
+      violations.add(
+          "%s: a job changed after its end, from %s to %s".formatted(Instant.now(), then, now));
+    }
+  }
+
   private static Stream<Content> recent(Read read) {
     return read.object().since(read.startNanos() - TTL.toNanos()).stream().filter(Objects::nonNull);
   }

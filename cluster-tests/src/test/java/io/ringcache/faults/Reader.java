@@ -14,6 +14,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Random;
 
 /**
@@ -22,16 +23,24 @@ import java.util.Random;
 record Reader(Scene scene, CacheClient client, Checker checker, Random random) {
   private static final Spells NEVER = new Spells();
 
-  void readOnce() {
+  /** Reads one object through one entrance, at least once. */
+  void readFor(Duration time) {
     History object = scene.objects.get(random.nextInt(scene.objects.size()));
+    Scene.Node node = scene.workers.get(random.nextInt(scene.workers.size()));
+    boolean byClient = random.nextInt(4) == 0;
+    long endNanos = System.nanoTime() + time.toNanos();
+    do {
+      readOnce(object, node, byClient || node.down().anySince(System.nanoTime()));
+    } while (System.nanoTime() - endNanos < 0);
+  }
+
+  private void readOnce(History object, Scene.Node node, boolean byClient) {
     boolean whole = random.nextInt(8) == 0;
     long start = whole ? 0 : random.nextLong(object.size() + 1);
     long end =
         whole
             ? Long.MAX_VALUE
             : start + 1 + random.nextInt(random.nextInt(16) == 0 ? 150_000 : 3000);
-    Scene.Node node = scene.workers.get(random.nextInt(scene.workers.size()));
-    boolean byClient = random.nextInt(4) == 0 || node.down().anySince(System.nanoTime());
     Checker.Read read =
         byClient
             ? new Checker.Read("the client", NEVER, object)

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.restassured.path.json.JsonPath;
 import io.ringcache.harness.Cluster;
 import io.ringcache.harness.CountingS3;
-import io.ringcache.harness.Relay;
+import io.ringcache.harness.Network;
 import io.ringcache.harness.Sandbox;
 import io.ringcache.harness.Service;
 import io.ringcache.harness.Waiting;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,38 +23,63 @@ final class Scene {
   private static final int FOLDERS = 16;
   private static final int OBJECTS = 400;
 
-  /** A worker, when it was down or frozen, and its own way to etcd. */
-  record Node(Service service, Spells down, Relay etcdLink) {}
+  /** A worker, when it could not be expected to answer, and its cache folders. */
+  record Node(Service service, Spells down, List<Path> disks) {}
 
   final Sandbox sandbox;
+  final Quorum etcd;
   final Cluster cluster;
-  final Service coordinator;
+  final List<Service> coordinators;
   final CountingS3 ufs;
   final List<Node> workers = new ArrayList<>();
   final List<History> objects = new ArrayList<>();
+  final List<String> replacedWorkers = new ArrayList<>();
 
-  Scene(Sandbox sandbox, Random random) {
+  /** {@code onHosts} gives each process a host, each cache folder a small disk, etcd passwords. */
+  Scene(Sandbox sandbox, Random random, boolean onHosts) {
     this.sandbox = sandbox;
+    Network network = onHosts ? new Network(sandbox) : null;
+    etcd = new Quorum(sandbox, network);
     cluster =
-        new Cluster(sandbox)
-            .set("worker.page.store.sizes", "16MB")
+        etcd.newCluster()
+            .set("worker.page.store.sizes", "8MB")
             .set("worker.page.store.page.size", "16KB")
             .set("ring.stripe.size", "64KB")
             .set("worker.failure.detection.timeout", "2s")
             .set("metadata.ttl", Checker.TTL.toMillis());
     for (int i = 0; i < WORKERS; i++) {
-      Relay link = sandbox.own(new Relay(cluster.etcd().endpoint()));
-      workers.add(
-          new Node(
-              cluster.newWorker().set("etcd.endpoints", link.endpoint()).start(),
-              new Spells(),
-              link));
+      workers.add(startWorker());
     }
-    coordinator = cluster.newCoordinator().start();
+    coordinators = List.of(cluster.newCoordinator().start(), cluster.newCoordinator().start());
     ufs = cluster.mountCountingS3("data");
     for (int i = 0; i < OBJECTS; i++) {
       objects.add(new History(ufs, "f" + i % FOLDERS + "/" + i, randomSize(random)));
     }
+    if (onHosts) {
+      etcd.saveSnapshot();
+    }
+  }
+
+  private Node startWorker() {
+    Service worker = cluster.newWorker();
+    List<Path> disks = List.of(sandbox.folder(worker + "/a"), sandbox.folder(worker + "/b"));
+    if (worker.host() != null) {
+      disks.forEach(disk -> worker.host().run("mount -t tmpfs -o size=12m disk \"$1\"", disk));
+    }
+    worker.set("worker.page.store.dirs", disks.getFirst() + "," + disks.getLast());
+    return new Node(worker.start(), new Spells(), disks);
+  }
+
+  /** Runs a command of the CLI until it succeeds, and returns what it then prints. */
+  String insist(String... words) {
+    return Waiting.await(String.join(" ", words))
+        .until(() -> cluster.run(words), exit -> exit.status() == 0)
+        .out();
+  }
+
+  /** Starts a command of the CLI, which may get anywhere before it is killed. */
+  Cure attempt(String... words) {
+    return sandbox.start(words[1], cluster.command(words))::kill;
   }
 
   private static long randomSize(Random random) {
@@ -72,6 +98,11 @@ final class Scene {
 
   /** All are ONLINE in one ring, nothing is left to hand over, and reads are hits again. */
   void awaitSettled() {
+    // A wipe or a snapshot can undo a removal, and a static ring keeps such a worker by design.
+    String nodes = insist("info", "nodes");
+    replacedWorkers.stream()
+        .filter(nodes::contains)
+        .forEach(id -> insist("process", "remove-worker", "-n", id));
     Waiting.await("the cluster settles")
         .pollInterval(Duration.ofMillis(500))
         .ignoreExceptions()

@@ -76,6 +76,13 @@ public final class Child implements AutoCloseable {
     send(signal, -pid());
   }
 
+  /** Lets it open no more files or sockets, until the result is run. Needs Linux. */
+  public Runnable forbidNewDescriptors() {
+    String usual = Shell.run("prlimit --pid $1 --nofile --output SOFT --noheadings", pid()).strip();
+    Shell.run("prlimit --pid $1 --nofile=3:", pid());
+    return () -> Shell.run("prlimit --pid $1 --nofile=$2:", pid(), usual);
+  }
+
   private void send(String signal, long target) {
     assertThat(isAlive()).as("%s is running", name).isTrue();
     try {

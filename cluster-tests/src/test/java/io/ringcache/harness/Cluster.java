@@ -2,6 +2,7 @@ package io.ringcache.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.net.InetAddresses;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * An etcd, workers and coordinators, as real processes on loopback.
+ * An etcd, workers and coordinators, as real processes, by default on loopback.
  *
  * <pre>{@code
  * @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -27,6 +28,7 @@ public final class Cluster {
   private final String name;
   private final Map<String, String> properties = new TreeMap<>();
   private final List<Service> workers = new ArrayList<>();
+  private Network network;
   private int coordinators;
 
   /** Starts an etcd of its own. */
@@ -49,6 +51,12 @@ public final class Cluster {
     return this;
   }
 
+  /** Gives each new service a host of its own. */
+  public Cluster across(Network network) {
+    this.network = network;
+    return set("cluster.secret", "the secret of a test's hosts").set("s3.anonymous", true);
+  }
+
   /** Starts more workers, and waits until each running worker sees all the others. */
   public Cluster start(int workerCount) {
     List<Service> added = new ArrayList<>();
@@ -62,15 +70,21 @@ public final class Cluster {
 
   /** A worker that is not started yet. */
   public Service newWorker() {
-    workers.add(
-        new Service(sandbox, "worker", name + "-worker" + workers.size(), () -> properties));
+    workers.add(newService("worker", workers.size()));
     return workers.getLast();
   }
 
   /** A coordinator that is not started yet. */
   public Service newCoordinator() {
-    return new Service(
-        sandbox, "coordinator", name + "-coordinator" + coordinators++, () -> properties);
+    return newService("coordinator", coordinators++);
+  }
+
+  private Service newService(String kind, int number) {
+    Service service = new Service(sandbox, kind, name + "-" + kind + number, () -> properties);
+    if (network != null) {
+      service.moveTo(network.add(service.toString()));
+    }
+    return service;
   }
 
   public Etcd etcd() {
@@ -139,7 +153,11 @@ public final class Cluster {
 
   /** Mounts a new, empty S3 server. */
   public CountingS3 mountCountingS3(String bucket, String... flags) {
-    CountingS3 ufs = sandbox.own(new CountingS3());
+    CountingS3 ufs =
+        sandbox.own(
+            network == null
+                ? new CountingS3()
+                : new CountingS3(InetAddresses.forString(Network.TEST_ADDRESS)));
     mount(bucket, ufs.ufsUri(), ufs.mountOptions(), flags);
     ufs.resetCounts();
     return ufs;

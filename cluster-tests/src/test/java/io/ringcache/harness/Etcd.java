@@ -4,16 +4,36 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** A real one-member etcd, which keeps its ports and its data when it is started again. */
+/** A real etcd member, which keeps its ports and its data when it is started again. */
 public final class Etcd {
   private final Sandbox sandbox;
-  private final URI endpoint = Http.loopback(FreePorts.take());
-  private final URI peerEndpoint = Http.loopback(FreePorts.take());
+  private final Network.Host host;
+  private final URI endpoint;
+  private final URI peerEndpoint;
+  private List<Etcd> members = List.of(this);
   private Child process;
 
   public Etcd(Sandbox sandbox) {
+    this(sandbox, null);
+  }
+
+  /** On loopback, if the host is null. */
+  public Etcd(Sandbox sandbox, Network.Host host) {
     this.sandbox = sandbox;
+    this.host = host;
+    endpoint = Http.at(host, FreePorts.take());
+    peerEndpoint = Http.at(host, FreePorts.take());
+  }
+
+  /** Makes it one of these members, in place of the only one. Call it before the start. */
+  public void among(List<Etcd> members) {
+    this.members = members;
+  }
+
+  public Network.Host host() {
+    return host;
   }
 
   public static String program() {
@@ -31,24 +51,41 @@ public final class Etcd {
 
   /** Returns when it answers. The flags override the usual ones. */
   public Etcd start(String... flags) {
+    launch(flags);
+    return awaitHealthy();
+  }
+
+  public void launch(String... flags) {
     ProcessBuilder command =
         sandbox.isolated(
             List.of(
                 program(),
-                "--name=test",
-                "--data-dir=" + data(),
                 "--listen-client-urls=" + endpoint,
                 "--advertise-client-urls=" + endpoint,
                 "--listen-peer-urls=" + peerEndpoint,
-                "--initial-advertise-peer-urls=" + peerEndpoint,
-                "--initial-cluster=test=" + peerEndpoint,
                 "--heartbeat-interval=20",
                 "--election-timeout=200",
                 "--logger=zap",
                 "--log-level=error"));
+    command.command().addAll(identity());
     command.command().addAll(List.of(flags));
     command.environment().put("ETCD_UNSUPPORTED_ARCH", "arm64");
-    process = sandbox.start("etcd", command);
+    process = sandbox.start("etcd", host == null ? command : host.place(command));
+  }
+
+  /** The flags that say which member it is, for a start or for the restore of a snapshot. */
+  public List<String> identity() {
+    return List.of(
+        "--name=" + name(),
+        "--data-dir=" + data(),
+        "--initial-advertise-peer-urls=" + peerEndpoint,
+        "--initial-cluster="
+            + members.stream()
+                .map(member -> member.name() + "=" + member.peerEndpoint)
+                .collect(Collectors.joining(",")));
+  }
+
+  public Etcd awaitHealthy() {
     process.await("healthy", Waiting.USUAL_LIMIT, () -> Http.isOk(endpoint.resolve("/health")));
     return this;
   }
@@ -81,6 +118,10 @@ public final class Etcd {
   }
 
   private Path data() {
-    return sandbox.folder("etcd-" + endpoint.getPort()).resolve("data");
+    return sandbox.folder(name()).resolve("data");
+  }
+
+  private String name() {
+    return "etcd-" + endpoint.getPort();
   }
 }

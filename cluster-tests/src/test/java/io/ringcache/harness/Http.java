@@ -52,6 +52,11 @@ public final class Http {
     return URI.create("http://127.0.0.1:" + port);
   }
 
+  /** On loopback, if the host is null. */
+  static URI at(Network.Host host, int port) {
+    return host == null ? loopback(port) : URI.create("http://" + host.address() + ":" + port);
+  }
+
   /** The address of {@code /bucket/key}, encoded as the S3 SDKs do. */
   public static URI object(URI endpoint, String path) {
     return URI.create(endpoint + SdkHttpUtils.urlEncodeIgnoreSlashes(path));

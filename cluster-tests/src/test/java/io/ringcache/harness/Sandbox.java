@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Owns a test's temporary folder, processes and servers, and ends them all, whatever happens. When
- * a test fails, it prints the end of each process's log.
+ * a test fails, it prints the end of the logs of the running processes, and of the latest others.
  *
  * <p>Put it in a field with {@code @RegisterExtension}. A static field lasts for the class, and any
  * other for one test.
@@ -29,10 +29,12 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Sandbox
     implements BeforeAllCallback, AfterEachCallback, AfterAllCallback, AutoCloseable {
   private static final int LOG_LINES = 40;
+  private static final int LOGS = 60;
 
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private final List<Child> children = new ArrayList<>();
   private final Thread exitHook = new Thread(this::cleanUp);
+  private Path launcher = Checkout.launcher();
   private Path root;
   private boolean lastsForTheClass;
 
@@ -69,10 +71,15 @@ public final class Sandbox
     return Http.loopback(socket.getLocalPort());
   }
 
+  /** From now on, runs the programs of another checkout. */
+  public void useLauncher(Path launcher) {
+    this.launcher = launcher;
+  }
+
   /** Prepares {@code bin/ringcache}, cut off from the user's own settings, state and AWS keys. */
   public ProcessBuilder ringcache(List<String> arguments) {
     List<String> words = new ArrayList<>(arguments);
-    words.addFirst(Checkout.launcher().toString());
+    words.addFirst(launcher.toString());
     return isolated(words);
   }
 
@@ -121,7 +128,8 @@ public final class Sandbox
   }
 
   public synchronized void printLogs() {
-    for (Child child : children) {
+    List<Child> latest = children.subList(Math.max(0, children.size() - LOGS), children.size());
+    for (Child child : children.stream().filter(c -> c.isAlive() || latest.contains(c)).toList()) {
       List<String> lines = child.log().lines().toList();
       System.err.println("----- " + child);
       lines.stream().skip(Math.max(0, lines.size() - LOG_LINES)).forEach(System.err::println);

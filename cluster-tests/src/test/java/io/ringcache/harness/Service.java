@@ -27,6 +27,7 @@ public final class Service {
   private final String name;
   private final Supplier<Map<String, String>> shared;
   private final Map<String, String> own = new TreeMap<>();
+  private Network.Host host;
   private Child process;
 
   Service(Sandbox sandbox, String kind, String name, Supplier<Map<String, String>> shared) {
@@ -47,11 +48,21 @@ public final class Service {
     return this;
   }
 
+  void moveTo(Network.Host host) {
+    this.host = host;
+  }
+
+  /** Null on loopback. */
+  public Network.Host host() {
+    return host;
+  }
+
   /** Writes the conf folder and prepares the command, for a test to change or wrap. */
   public ProcessBuilder command() {
     Map<String, String> properties = new TreeMap<>(shared.get());
     properties.putAll(own);
-    return withConf(sandbox.ringcache(List.of(kind)), confFolder(), properties);
+    ProcessBuilder command = withConf(sandbox.ringcache(List.of(kind)), confFolder(), properties);
+    return host == null ? command : host.place(command);
   }
 
   /** Starts the process, and waits for nothing. */
@@ -102,11 +113,11 @@ public final class Service {
 
   /** A worker's S3 endpoint. */
   public URI endpoint() {
-    return Http.loopback(Integer.parseInt(own.get("worker.rest.port")));
+    return Http.at(host, Integer.parseInt(own.get("worker.rest.port")));
   }
 
   public URI webEndpoint() {
-    return Http.loopback(Integer.parseInt(own.get(kind + ".web.port")));
+    return Http.at(host, Integer.parseInt(own.get(kind + ".web.port")));
   }
 
   /** The address of {@code /bucket/key} at this worker. */

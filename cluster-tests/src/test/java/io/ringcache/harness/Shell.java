@@ -1,10 +1,8 @@
-package io.ringcache.deploy;
+package io.ringcache.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringcache.harness.Checkout;
-import io.ringcache.harness.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,13 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The steps that a user would type, and that need no log of their own. */
-final class Shell {
+public final class Shell {
   private static final Duration PACKING_LIMIT = Duration.ofMinutes(15);
 
   private Shell() {}
 
   /** Runs a short bash script with these arguments, and returns what it prints. */
-  static String run(String script, Object... arguments) {
+  public static String run(String script, Object... arguments) {
     List<String> words = new ArrayList<>(List.of("bash", "-euo", "pipefail", "-c", script, "-"));
     for (Object argument : arguments) {
       words.add(argument.toString());
@@ -36,7 +34,7 @@ final class Shell {
     }
   }
 
-  static Path write(Path file, String text) {
+  public static Path write(Path file, String text) {
     try {
       Files.createDirectories(file.getParent());
       return Files.writeString(file, text);
@@ -45,7 +43,7 @@ final class Shell {
     }
   }
 
-  static String read(Path file) {
+  public static String read(Path file) {
     try {
       return Files.readString(file);
     } catch (IOException e) {
@@ -54,7 +52,7 @@ final class Shell {
   }
 
   /** Packs the tarball of the runtime under test, unpacks it in the folder, and returns its top. */
-  static Path unpackTarball(Sandbox sandbox, Path folder) {
+  public static Path unpackTarball(Sandbox sandbox, Path folder) {
     String script = Checkout.root().resolve("src-native/tarball").toString();
     ProcessBuilder pack = new ProcessBuilder(script, Checkout.runsNative() ? "native" : "jvm");
     pack.environment().put("RINGCACHE_DIST", sandbox.folder("dist").toString());

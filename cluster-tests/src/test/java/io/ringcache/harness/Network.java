@@ -1,8 +1,5 @@
-package io.ringcache.deploy;
+package io.ringcache.harness;
 
-import io.ringcache.harness.Child;
-import io.ringcache.harness.Sandbox;
-import io.ringcache.harness.Waiting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,22 +8,69 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Hosts with an address each, as network namespaces on one bridge. They have no route beyond it.
  * Each namespace lasts as long as a process of the sandbox, so nothing is left behind. Needs root.
  */
-final class Network {
+public final class Network {
   /** In the range that RFC 2544 sets aside for tests. The test's own address ends in 1. */
   private static final String PREFIX = "198.18.77.";
 
-  static final String TEST_ADDRESS = PREFIX + 1;
+  public static final String TEST_ADDRESS = PREFIX + 1;
   private static final int HOSTS_FILE_CHARS = 8192;
 
-  record Host(String address, Child holder) {
-    /** The words that run a command on this host. */
-    List<String> enter() {
+  public record Host(String address, Child holder) {
+    /** The words that run a command in this host's network. */
+    public List<String> enter() {
       return List.of("nsenter", "--net", "--target=" + holder.pid());
+    }
+
+    /** Makes the command run on this host, with its mounts too. */
+    public ProcessBuilder place(ProcessBuilder command) {
+      command.command().addAll(0, List.of("nsenter", "--net", "--mount", "--target=" + pid()));
+      return command;
+    }
+
+    /** Runs a short bash script on this host. What it mounts, only this host sees. */
+    public void run(String script, Object argument) {
+      Shell.run("nsenter -n -m -t $1 bash -euc \"$2\" - \"$3\"", pid(), script, argument);
+    }
+
+    /** The test's way to a file of this host. */
+    public Path view(Path path) {
+      return Path.of("/proc/" + pid() + "/root" + path);
+    }
+
+    /** Silently drops the packets from those hosts that meet a condition of nftables. */
+    public void dropFrom(List<Host> others, String condition) {
+      drop("input", "ip saddr " + addresses(others) + " " + condition);
+    }
+
+    /** Silently drops all packets between this host and those. */
+    public void cutFrom(List<Host> others) {
+      dropFrom(others, "");
+      drop("output", "ip daddr " + addresses(others));
+    }
+
+    public void mend() {
+      run("nft delete table $1", "cut");
+    }
+
+    private void drop(String hook, String packets) {
+      run(
+          "nft -f - <<<\"$1\"",
+          "table cut { chain %s { type filter hook %s priority 0; %s drop; }; }"
+              .formatted(hook, hook, packets));
+    }
+
+    private static String addresses(List<Host> hosts) {
+      return hosts.stream().map(Host::address).collect(Collectors.joining(", ", "{ ", " }"));
+    }
+
+    private long pid() {
+      return holder.pid();
     }
   }
 
@@ -37,7 +81,7 @@ final class Network {
   private final Path nsswitchFile;
   private int lastAddress = 1;
 
-  Network(Sandbox sandbox) {
+  public Network(Sandbox sandbox) {
     this.sandbox = sandbox;
     hostsFile = Shell.write(sandbox.folder("network").resolve("hosts"), "127.0.0.1 localhost\n");
     nsswitchFile = Shell.write(hostsFile.resolveSibling("nsswitch.conf"), "hosts: files\n");
@@ -49,19 +93,17 @@ final class Network {
     sandbox.own(() -> Shell.run("ip link delete rc$1", own));
   }
 
-  /** Mounts that make a container look names up in this network alone. */
-  Container resolving(Container container) {
-    return container
-        .mount(hostsFile, "/etc/hosts", false)
-        .mount(nsswitchFile, "/etc/nsswitch.conf", false);
+  /** With {@link #hostsFile}, it makes a container look names up in this network alone. */
+  public Path nsswitchFile() {
+    return nsswitchFile;
   }
 
-  Path hostsFile() {
+  public Path hostsFile() {
     return hostsFile;
   }
 
   /** A name that is given again moves to the new host. */
-  synchronized Host add(String name) {
+  public synchronized Host add(String name) {
     Host host = new Host(PREFIX + ++lastAddress, namespace());
     plug(host.holder().pid(), host.address());
     Shell.run("nsenter -n -t $1 ip link set lo up", host.holder().pid());
@@ -82,7 +124,8 @@ final class Network {
     Child holder =
         sandbox.start(
             "namespace",
-            new ProcessBuilder("unshare", "--net", "sh", "-c", "echo in; exec sleep 1d"));
+            new ProcessBuilder(
+                "unshare", "--net", "--mount", "sh", "-c", "echo in; exec sleep 1d"));
     holder.await("it is made", Waiting.USUAL_LIMIT, () -> !holder.out().isEmpty());
     return holder;
   }

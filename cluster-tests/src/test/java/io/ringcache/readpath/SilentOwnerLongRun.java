@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringcache.harness.Cluster;
 import io.ringcache.harness.Content;
+import io.ringcache.harness.Etcd;
+import io.ringcache.harness.Network;
 import io.ringcache.harness.Sandbox;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,28 +17,42 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What a silent owner costs readers while it still holds its lease. It needs a quiet machine. */
-class FrozenOwnerLongRun {
-  private static final Duration FROZEN_FOR = Duration.ofSeconds(20);
+class SilentOwnerLongRun {
+  private static final Duration SILENT_FOR = Duration.ofSeconds(20);
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
   @Test
-  void oneReadWaitsAtMostTwoSecondsAndLaterOnesDoNot() throws Exception {
-    Cluster cluster = new Cluster(sandbox).set("worker.failure.detection.timeout", "2m").start(3);
+  void frozen() throws Exception {
+    Cluster cluster = new Cluster(sandbox);
+    assertOneReadWaitsBriefly(cluster, () -> cluster.worker(2).process().signal("STOP"));
+  }
+
+  @Test
+  void cutOff() throws Exception {
+    Network network = new Network(sandbox);
+    Etcd etcd = new Etcd(sandbox, network.add("etcd")).start();
+    Cluster cluster = new Cluster(sandbox, etcd, "default").across(network);
+    assertOneReadWaitsBriefly(
+        cluster, () -> cluster.worker(2).host().cutFrom(List.of(cluster.worker(0).host())));
+  }
+
+  private static void assertOneReadWaitsBriefly(Cluster cluster, Runnable silence)
+      throws Exception {
+    cluster.set("worker.failure.detection.timeout", "2m").start(3);
     Map<String, Content> objects =
         Reads.putMany(cluster.mountCountingS3("data"), "object", 60, 20 * KIB);
     Reads.assertServes(cluster.worker(0), objects);
 
-    cluster.worker(2).process().signal("STOP");
+    silence.run();
     List<Duration> times = new ArrayList<>();
-    for (long end = System.nanoTime() + FROZEN_FOR.toNanos(); System.nanoTime() - end < 0; ) {
+    for (long end = System.nanoTime() + SILENT_FOR.toNanos(); System.nanoTime() - end < 0; ) {
       for (String path : objects.keySet()) {
         long began = System.nanoTime();
         Reads.assertServes(cluster.worker(0).uri(path), objects.get(path));
         times.add(Duration.ofNanos(System.nanoTime() - began));
       }
     }
-    cluster.worker(2).process().signal("CONT");
 
     times.sort(Comparator.reverseOrder());
     System.out.printf(
