@@ -22,7 +22,7 @@ public final class ReadException extends IOException {
     THROTTLED,
     /** The UFS could not be reached, failed, or answered something other than was asked. */
     UFS_FAILED,
-    /** A worker could not be reached, or went away. */
+    /** A worker could not be reached, went away, or is in no state to serve. */
     PEER_FAILED,
     /** The request itself is wrong, such as a continuation token that nobody issued. */
     INVALID;

@@ -1,5 +1,6 @@
 package io.ringcache.ufs;
 
+import com.google.common.base.Throwables;
 import io.ringcache.object.ReadException;
 import io.ringcache.object.ReadException.Reason;
 import java.io.IOException;
@@ -18,7 +19,16 @@ final class Failures {
 
   static ReadException unreadable(String key, IOException cause) {
     return new ReadException(
-        Reason.UFS_FAILED, "cannot read '" + key + "': " + MountRoot.describe(cause), cause);
+        blame(cause), "cannot read '" + key + "': " + MountRoot.describe(cause), cause);
+  }
+
+  /**
+   * A worker that is out of descriptors has failed, not the UFS, so others read round it. The JDK
+   * has no exception for that.
+   */
+  static Reason blame(Exception cause) {
+    String message = String.valueOf(Throwables.getRootCause(cause).getMessage());
+    return message.contains("Too many open files") ? Reason.PEER_FAILED : Reason.UFS_FAILED;
   }
 
   static void checkFits(int wantedBytes, long remainingBytes) {

@@ -106,7 +106,7 @@ final class S3Answers {
       boolean poolIsFull = failure.getCause() instanceof ConnectionPoolTimeoutException;
       String message = String.valueOf(failure.getMessage());
       return new ReadException(
-          poolIsFull ? Reason.THROTTLED : Reason.UFS_FAILED,
+          poolIsFull ? Reason.THROTTLED : Failures.blame(failure),
           message.startsWith("Unable to load credentials")
               ? "no credentials for "
                   + source

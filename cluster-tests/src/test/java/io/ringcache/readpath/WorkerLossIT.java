@@ -14,12 +14,18 @@ import io.ringcache.harness.CountingS3;
 import io.ringcache.harness.Sandbox;
 import io.ringcache.harness.Service;
 import io.ringcache.harness.Waiting;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +35,32 @@ class WorkerLossIT {
   private static final int CLIENTS = 8;
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void anOwnerWithNoDescriptorLeftFailsNoReadThroughAnother() throws IOException {
+    Cluster cluster = new Cluster(sandbox).start(2);
+    Path folder = cluster.mountFolder("files");
+    CountingS3 ufs = cluster.mountCountingS3("data");
+    Map<String, Content> files = new HashMap<>();
+    for (int i = 0; i < 20; i++) {
+      files.put("/files/" + i, new Content(i, KIB));
+      files.get("/files/" + i).writeTo(folder.resolve("" + i));
+    }
+    Map<String, Content> objects = Reads.putMany(ufs, "a", 8, KIB);
+    // The workers are then connected to each other, and the owner not yet to the S3 server.
+    for (int i = 0; i < 40; i++) {
+      assertThat(cluster.worker(0).get("/files/absent" + i).status()).isEqualTo(404);
+    }
+
+    Runnable allowAgain = cluster.worker(1).process().forbidNewDescriptors();
+    assertServes(cluster.worker(0), files);
+    assertServes(cluster.worker(0), objects);
+    assertThat(cluster.worker(0).metrics().sum(FALLBACKS)).isPositive();
+
+    allowAgain.run();
+    assertServes(cluster.worker(1), objects);
+  }
 
   @ParameterizedTest(name = "SIG{0}")
   @ValueSource(strings = {"KILL", "STOP"})

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +30,8 @@ import java.util.function.BooleanSupplier;
  * holds no fetching thread while it waits. The fetches run side by side.
  */
 final class BatchLoad {
+  private static final Set<Reason> TRANSIENT =
+      Set.of(Reason.THROTTLED, Reason.UFS_FAILED, Reason.PEER_FAILED);
   private static final int MAX_ATTEMPTS = 3;
   private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
@@ -178,8 +181,7 @@ final class BatchLoad {
         if (e.reason() == Reason.NO_SUCH_MOUNT) {
           throw new CancellationException("the mount has changed");
         }
-        if (attempt == MAX_ATTEMPTS
-            || !(e.reason() == Reason.THROTTLED || e.reason() == Reason.UFS_FAILED)) {
+        if (attempt == MAX_ATTEMPTS || !TRANSIENT.contains(e.reason())) {
           throw e;
         }
       }
