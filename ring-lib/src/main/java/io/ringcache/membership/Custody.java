@@ -30,6 +30,7 @@ public final class Custody {
   private volatile Holders holders = Holders.NONE;
   private String layout = "";
   private boolean pending = true;
+  private boolean awaitsTakers;
 
   Custody(UUID self, Runnable onChange) {
     this.self = self;
@@ -51,7 +52,13 @@ public final class Custody {
    */
   void observe(Records records, ClusterView view, boolean inGrace) {
     holders = holders.next(records, view, self, inGrace);
-    note(view, self);
+    boolean takersAreAway =
+        view.workers().isEmpty()
+            && records.registrations().stream().anyMatch(record -> record.drain() == Drain.NONE);
+    synchronized (this) {
+      awaitsTakers = takersAreAway;
+      note(view, self);
+    }
   }
 
   private synchronized void note(ClusterView view, UUID owner) {
@@ -84,10 +91,21 @@ public final class Custody {
     return holders;
   }
 
-  /** Says that every page is with its owner under this view. It is void if the ring has changed. */
+  /**
+   * Whether the ring is empty only because its workers have no keys, as just after an outage. No
+   * page has an owner then, which must not pass for a finished drain.
+   */
+  public synchronized boolean awaitsTakers() {
+    return awaitsTakers;
+  }
+
+  /**
+   * Says that every page is with its owner under this view. It is void if the ring has changed, and
+   * while this worker {@link #awaitsTakers}.
+   */
   public void putInPlace(ClusterView view) {
     synchronized (this) {
-      if (view.layout().equals(layout)) {
+      if (view.layout().equals(layout) && !awaitsTakers) {
         pending = false;
         holdings.retainAll(List.of(new Holding(layout, self)));
         forgetUnusedRings();

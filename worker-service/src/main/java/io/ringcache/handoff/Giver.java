@@ -63,6 +63,10 @@ final class Giver implements Runnable {
     if (state.workers().stream().noneMatch(w -> w.id().equals(parts.self()) && w.isRunning())) {
       return 0;
     }
+    if (parts.custody().isPending() && parts.custody().awaitsTakers()) {
+      stall("every worker that could take its pages is OFFLINE");
+      return 0;
+    }
     long began = System.nanoTime();
     try (Pass pass = new Pass(parts, backlog, pace, state.view(), turn)) {
       long strayBytes = pass.count();
