@@ -46,7 +46,7 @@ public final class RingChanges {
     return settingsChange(store.update(now -> settingsChange(now, edit)), edit).isPresent();
   }
 
-  private static Optional<Change> settingsChange(Records now, RingEdit edit) {
+  static Optional<Change> settingsChange(Records now, RingEdit edit) {
     RingSettings settings = edited(now, edit);
     requireFewTokens(settings, now.workers());
     return now.settings()
@@ -77,7 +77,7 @@ public final class RingChanges {
     store.update(now -> drainStart(now, ids, force));
   }
 
-  private static Optional<Change> drainStart(Records now, Set<UUID> ids, boolean force) {
+  static Optional<Change> drainStart(Records now, Set<UUID> ids, boolean force) {
     ids.forEach(id -> requireRunning(now, id));
     Optional<String> staying =
         now.workers().stream()
@@ -101,7 +101,7 @@ public final class RingChanges {
     store.update(now -> drainChange(now, ids, Drain.NONE));
   }
 
-  private static Optional<Change> drainChange(Records now, Set<UUID> ids, Drain wanted) {
+  static Optional<Change> drainChange(Records now, Set<UUID> ids, Drain wanted) {
     if (ids.size() > Change.MAX_WRITES) {
       throw new ConfigException(
           "One drain takes at most " + Change.MAX_WRITES + " workers. Drain them in groups.");
