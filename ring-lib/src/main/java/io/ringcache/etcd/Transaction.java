@@ -35,6 +35,13 @@ public final class Transaction {
     return this;
   }
 
+  /** Writes a key for good, unless it exists. The other writes happen either way. */
+  public Transaction putIfAbsent(String key, byte[] value) {
+    Transaction inner = new Transaction(prefix).ifRevision(key, 0).put(key, value, 0);
+    request.addSuccessBuilder().setRequestTxn(inner.toRequest());
+    return this;
+  }
+
   public Transaction delete(String key) {
     request.addSuccessBuilder().getRequestDeleteRangeBuilder().setKey(fullKey(key));
     return this;

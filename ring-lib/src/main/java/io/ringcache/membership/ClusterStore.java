@@ -192,11 +192,18 @@ public final class ClusterStore implements AutoCloseable {
     change.writes.forEach(
         (key, write) ->
             write.ifPresentOrElse(
-                content ->
-                    transaction.put(
-                        key, signer.encode(key, content), content instanceof Presence ? lease : 0),
-                () -> transaction.delete(key)));
+                content -> put(transaction, key, content, lease), () -> transaction.delete(key)));
     return transaction;
+  }
+
+  private void put(Transaction transaction, String key, Content content, long lease) {
+    byte[] value = signer.encode(key, content);
+    if (content instanceof Content.HeldRing) {
+      // Many workers write a ring at once. It lists them all, and each write goes to them all.
+      transaction.putIfAbsent(key, value);
+    } else {
+      transaction.put(key, value, content instanceof Presence ? lease : 0);
+    }
   }
 
   /** Signs lasting records with the current secret, so that the old one can be retired. */

@@ -18,14 +18,20 @@ import org.slf4j.LoggerFactory;
  * Keeps a copy of the cluster's records: it lists, watches from there, and starts again after any
  * error, or when a check shows that the watch has missed something.
  *
- * <p>Runs on one thread until that is interrupted. Events that arrive while it is busy are merged
- * by key, so a burst costs one rebuild of the ring, and the backlog is bounded by the keys.
+ * <p>Runs on one thread until that is interrupted. It pauses after each batch of events, and those
+ * that arrive meanwhile are merged by key. So a burst costs few rebuilds of the ring, and the
+ * backlog is bounded by the keys.
  */
 final class Follower implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
 
   /** How often the records are handed on even if unchanged, for rules that depend on time. */
   private static final Duration TICK = Duration.ofMillis(250);
+
+  /** A batch costs in proportion to the cluster. A thousand workers make this half a second. */
+  private static final Duration PAUSE_PER_KEY = Duration.ofNanos(250_000);
+
+  private static final int MAX_PAUSE_KEYS = 4000;
 
   private final ClusterStore store;
   private final Duration refreshInterval;
@@ -85,6 +91,10 @@ final class Follower implements Runnable {
             return;
           }
           checkedNanos = System.nanoTime();
+        }
+        if (!batch.changes().isEmpty()) {
+          Thread.sleep(
+              PAUSE_PER_KEY.multipliedBy(Math.min(records.items().size(), MAX_PAUSE_KEYS)));
         }
       }
     }

@@ -10,6 +10,7 @@ import io.ringcache.membership.WorkerCaller.Alive;
 import io.ringcache.trust.Access;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +32,7 @@ final class WorkerClaim implements Claim {
   private final String recordKey;
   private final String leaseKey;
   private final Custody custody;
+  private final Stagger stagger = new Stagger(new SplittableRandom());
 
   /** Who had this worker's cache before it, if that was under another UUID. */
   private final Optional<UUID> predecessor;
@@ -84,8 +86,7 @@ final class WorkerClaim implements Claim {
     Optional<Records> orderly = tracker.seen().filter(seen -> isInOrder(seen, lease, tracker));
     if (orderly.isPresent()) {
       drain = orderly.get().drain(self.id());
-      // A conflict means that the watch has news, and that brings another turn.
-      custody.publication(orderly.get()).ifPresent(change -> store.commit(change, 0));
+      publish(orderly.get(), tracker.state().workers().size());
       if (!rotation.isDone()) {
         rotation.finish(store.records());
       }
@@ -108,6 +109,15 @@ final class WorkerClaim implements Claim {
       }
     }
     throw ClusterStore.tooManyConflicts();
+  }
+
+  // A conflict means that the watch has news, and that brings another turn. So does each renewal.
+  private void publish(Records records, int workers) {
+    Optional<Change> change = custody.publication(records);
+    if (change.isEmpty()
+        || (stagger.isDue(workers, System.nanoTime()) && store.commit(change.get(), 0))) {
+      stagger.reset();
+    }
   }
 
   private boolean isInOrder(Records records, long lease, Tracker tracker) {

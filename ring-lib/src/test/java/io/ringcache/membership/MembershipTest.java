@@ -263,6 +263,47 @@ class MembershipTest {
     assertThat(coordinator.lostWorkers()).isEqualTo(2);
   }
 
+  @Test
+  void aClusterWithManyRecordsTakesABurstInFewSteps() {
+    ClusterStore store = store();
+    for (int batch = 0; batch < 20; batch++) {
+      Change change = new Change(Records.EMPTY);
+      for (int i = 0; i < 100; i++) {
+        change.put(Content.MOUNTS + batch + "-" + i, Content.Mount.of(MOUNT));
+      }
+      store.commit(change, 0);
+    }
+    Membership a = joined(A, 1);
+    List<ClusterState> seen = new CopyOnWriteArrayList<>();
+    a.listen(seen::add);
+
+    long began = System.nanoTime();
+    for (int i = 0; i < 100; i++) {
+      store.commit(new Change(Records.EMPTY).put(Content.MOUNTS + i, Content.Mount.of(MOUNT)), 0);
+    }
+    until(() -> a.state().mounts().size() == 2100);
+    int pauses = (int) (Duration.ofNanos(System.nanoTime() - began).toMillis() / 500);
+    // One call comes on listening, and one before the first pause.
+    assertThat(seen.size()).isLessThanOrEqualTo(2 + pauses);
+  }
+
+  @Test
+  void aRingThatTwoWorkersPublishIsWrittenOnce() {
+    ClusterStore store = store();
+    String ring = Content.RINGS + "1";
+    for (String name : List.of("first", "second")) {
+      Change change =
+          new Change(Records.EMPTY)
+              .put(Content.MOUNTS + name, Content.Mount.of(MOUNT))
+              .put(ring, new Content.HeldRing("a ring"));
+      change.expectedRevisions.remove(ring);
+      assertThat(store.commit(change, 0)).isTrue();
+    }
+    Records records = store.records();
+    assertThat(store.mounts()).containsOnlyKeys("first", "second");
+    assertThat(records.revision(ring)).isEqualTo(records.revision(Content.MOUNTS + "first"));
+  }
+
   private WorkerCaller.Answer call(Worker worker, UUID asker) {
     Listener found = listening.get(worker.webPort());
     return found == null
