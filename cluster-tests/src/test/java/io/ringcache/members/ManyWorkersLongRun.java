@@ -33,10 +33,10 @@ class ManyWorkersLongRun {
   private static final int TENTH = WORKERS / 10;
 
   /**
-   * How many simulated workers go on watching while the tenth leave; at rest, all do. Each that
-   * stays rewrites its record, and two cores cannot carry 900 writes to 900 watchers in time.
+   * How many simulated workers go on watching while the tenth leave. Sending 900 writes to 900
+   * watchers needs two idle cores; on a busy machine, use {@code -Dwatchers=100}.
    */
-  private static final int WATCHERS = Integer.getInteger("watchers", 100);
+  private static final int WATCHERS = Integer.getInteger("watchers", WORKERS);
 
   /** Twice the default, since one machine does the work of all. */
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
